@@ -133,6 +133,29 @@ def test_no_header(top):
         ("x,y\n1.234,2.345\n3.456,4.567\n", {"x": [1.234, 3.456], "y": [2.345, 4.567]}),
         ("Operator,Smith\nRows,2\nx,y\n1,2\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
         ("Operator:,Smith\nx,y\n1,2\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
+        ("Operator,Smith\nx,y\n1,2\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
+        ("Operator,Smith\nRows,2\nweek,rain\n1,2\n3,4\n", {"week": [1, 3], "rain": [2, 4]}),
+        ("Rain, May-June\nUnits: mm\nYear,Value\n1,2\n3,4\n", {"Year": [1, 3], "Value": [2, 4]}),
+        ("Index (C)\n-----\n\nt  v\n-----\n1  2\n3  4\n-----\n", {"t": [1, 3], "v": [2, 4]}),
+        ("Rows,2\n\n1,2,3\n4,5,6\n", {"column 1": [1, 4], "column 2": [2, 5], "column 3": [3, 6]}),
+        ("1;2,5\n3;4,5\n\nSource: a survey, 2024\n", {"column 1": [1, 3], "column 2": [2.5, 4.5]}),
+        (',"a\nb"\n1,2\n3,4\n', {"column 1": [1, 3], "a b": [2, 4]}),
+        (
+            "Who,When,\nk,2000,2020\na,1,2\nb,3,4\n",
+            {"k": ["a", "b"], "2000": [1, 3], "2020": [2, 4]},
+        ),
+        ("Spring data\nt   v\n1   2\n3   4\n", {"t": [1, 3], "v": [2, 4]}),
+        ("| x | y |\n| --- | --- |\n| 1 | 2 |\n| 3 | 4 |\n", {"x": [1, 3], "y": [2, 4]}),
+        ("#     v\n1     2\n3     4\n", {"column 1": [1, 3], "v": [2, 4]}),
+        ("id       v\nP   1    2\n", {"id": ["P"], "column 2": [1], "v": [2]}),
+        ("   a b\n1  5 6\n2  7 8\n", {"column 1": [1, 2], "a": [5, 7], "b": [6, 8]}),
+        ('"","y"\n"1",67\n"2",-44\n', {"column 1": [1, 2], "y": [67, -44]}),
+        (
+            '"","t","y"\n"1",1860,5\n"2",1861,3\n',
+            {"column 1": [1, 2], "t": [1860, 1861], "y": [5, 3]},
+        ),
+        (",0\n1821,269\n1822,321\n", {"column 1": [1821, 1822], "0": [269, 321]}),
+        ("k,y\n1st,1\n2nd,2\n3rd,4\n", {"k": ["1st", "2nd", "3rd"], "y": [1, 2, 4]}),
         ("x,y\n1990,2010\n1991,2300\n", {"x": [1990, 1991], "y": [2010, 2300]}),
         ("a\tb\ng1\t1\t2\ng2\t3\t4\n", {"column 1": ["g1", "g2"], "a": [1, 3], "b": [2, 4]}),
         ("x y\n1 2\n3 4\n\nFrom a survey in 2024\n", {"x": [1, 3], "y": [2, 4]}),
@@ -211,6 +234,7 @@ def test_dates(spelling, sep):
         ),
         (["2024-01-31T12:00Z", "2024-07-01T12:00-04:00"], ["2024-01-31 12:00", "2024-07-01 16:00"]),
         (["2024-01-31", "2024-02-01 06:00:00.5"], ["2024-01-31", "2024-02-01 06:00:00.5"]),
+        (["1991 Jul", "1991 Aug"], ["1991-07-01", "1991-08-01"]),
         (["2024-03", "04/2024", "May 2024"], ["2024-03-01", "2024-04-01", "2024-05-01"]),
         (["08.2024", "09.2024", "10.2024"], ["2024-08-01", "2024-09-01", "2024-10-01"]),
         (["2024Q1", "2024-Q2", "Q3 2024"], ["2024-01-01", "2024-04-01", "2024-07-01"]),
@@ -235,6 +259,8 @@ def test_two_digit_years_do_not_land_in_the_far_future():
         ('x,y\n1,"1,234"\n2,"2,345"\n', "decimal", ["1234.0", "1.234"]),
         ("1,2,3,4,5,6\n7,1,8,2,9,0\n", "sideways", ["7.0", "6.0"]),
         ("dose,10,20\na,1,3\nb,2,4\nc,1,4\nd,2,3\n", "header", ["3.0", "20.0"]),
+        ('"","10","20"\n"1",9,21\n"2",12,18\n', "header", ["21.0", "20.0"]),
+        ("y\n1,5\n2,25\n", "sep", ["1.5", "5.0"]),
     ],
 )
 def test_ambiguity_names_the_argument_that_settles_it(text, argument, results):
@@ -288,12 +314,49 @@ def test_untidy_rows_at_either_end_are_not_mistaken_for_names_or_notes():
     with pytest.warns(TableWarning, match="row 3: oops"):
         table = read("x,y\n1,\n2,oops\n3,4\n5,6\n")
     assert table["x"].tolist() == [1, 2, 3, 5]
+    with pytest.warns(TableWarning, match="row 2: about 4"):
+        assert read("t,passed\nabout 4,False\n1,True\n7,True\n")["passed"].tolist() == [0, 1, 1]
     assert read("a,b,c,x,y\np,q,r,1,2\np,q,r,3,4\np,q,r,5\n")["x"].tolist() == [1, 3, 5]
 
 
-def test_units_under_two_names():
-    with pytest.warns(TableWarning, match="row 2: s, m/s"):
-        assert read("t,v\ns,m/s\n1,2\n3,4\n").to_dict("list") == {"t": [1, 3], "v": [2, 4]}
+@pytest.mark.parametrize("rows", ["Operator,Smith\nweek,rain", "time,height\nseconds,metres"])
+def test_two_rows_of_two_words_are_asked_about(rows):
+    text = rows + "\n1,2\n3,4\n"
+    with pytest.raises(AmbiguousTable, match="Pass header=1 .* or header=2 ") as caught:
+        read(text)
+    for names, header in caught.value.choices.items():
+        table, _ = tables.read_with_notes(text.encode(), header=header)
+        assert list(table) == names.split(", ") and table.values.tolist() == [[1, 2], [3, 4]]
+
+
+def test_dates_that_hold_spaces_among_aligned_columns():
+    table = read("on day        rain mm\n13 Jan 2024   1.5\n14 Jan 2024\n15 Jan 2024   2.5\n")
+    assert table["on day"].dt.day.tolist() == [13, 14, 15]
+    np.testing.assert_array_equal(table["rain mm"], [1.5, np.nan, 2.5])
+
+
+def test_a_space_after_the_comma_that_follows_a_date():
+    table = read("day, y\n2024-01-13, 1.5\n2024-01-20, 2.5\n")
+    assert list(table) == ["day", "y"] and table["day"].dt.day.tolist() == [13, 20]
+
+
+def test_a_total_does_not_turn_seasons_into_months():
+    with pytest.warns(TableWarning, match="totals"):
+        assert read("s,y\n2007-08,1\n2008-09,2\n2009-10,4\nTotal,7\n")["s"].tolist() == [
+            2007,
+            2008,
+            2009,
+        ]
+
+
+def test_one_column_with_decimal_commas():
+    assert read("y\n1,5\n2,25\n", decimal=",")["y"].tolist() == [1.5, 2.25]
+
+
+@pytest.mark.parametrize("top", ["", "Exported,2024-12-02\n"])
+def test_units_under_two_names(top):
+    with pytest.warns(TableWarning, match="s, m/s"):
+        assert read(top + "t,v\ns,m/s\n1,2\n3,4\n").to_dict("list") == {"t": [1, 3], "v": [2, 4]}
 
 
 @pytest.mark.parametrize(
@@ -310,13 +373,33 @@ def test_data_that_only_sounds_like_a_total_stays(labels):
     assert len(read(frame.to_csv(index=False))) == 3
 
 
+def test_a_total_that_does_not_add_up_is_kept():
+    with pytest.warns(TableWarning, match="Kept row 8: .*is not the sum"):
+        assert len(read(CSV + ",Total,5,1")) == 7
+
+
+@pytest.mark.parametrize("label", ["Gesamt", "合計", ""])
+def test_a_row_that_adds_up_under_an_unknown_label_is_asked_about(label):
+    text = f"{CSV},{label},21.125,1254097"
+    with pytest.raises(AmbiguousTable, match="Row 8 is the sum.*keep_totals=False"):
+        read(text)
+    assert len(read(text, keep_totals=True)) == 7
+    with pytest.warns(TableWarning, match="1 row of totals, starting at row 8"):
+        assert_frame_equal(read(text, keep_totals=False), CLEAN)
+
+
 @pytest.mark.parametrize(
-    ("row", "note"),
-    [(",Total,5,1", "is not the sum"), (",,21.125,1254097", "is not called one")],
+    "columns",
+    [
+        {"site": list("abcde"), "y": [0, 0, 0, 0, 0]},
+        {"site": list("abcde"), "y": [0, 3, 0, 0, 3]},
+        {"day": DAYS[:5], "y": [1, 2, 1, 3, 7]},
+        {"site": list("abcde"), "lap": [f"0:01:0{k}" for k in range(5)], "y": [1, 2, 1, 3, 7]},
+        {"rating": ["good", "poor", "average", "good", "poor"], "y": [9, 13, 22, 30, 8]},
+    ],
 )
-def test_a_total_needs_both_its_label_and_its_arithmetic(row, note):
-    with pytest.warns(TableWarning, match=f"Kept row 8: .*{note}"):
-        assert len(read(CSV + row)) == 7
+def test_a_row_that_adds_up_by_chance_stays(columns):
+    assert read(pd.DataFrame(columns).to_csv(index=False))["y"].tolist() == columns["y"]
 
 
 def test_no_row_of_a_frame_is_dropped():
@@ -494,8 +577,7 @@ def test_a_table_that_runs_sideways():
 
 def test_every_guess_can_be_overridden():
     with pytest.warns(TableWarning, match="row 2: x, y"):
-        assert list(read("Operator,Smith\nx,y\n1,2\n3,4\n")) == ["Operator", "Smith"]
-    assert list(read("Operator,Smith\nx,y\n1,2\n3,4\n", header=2)) == ["x", "y"]
+        assert list(read("Operator,Smith\nx,y\n1,2\n3,4\n", header=1)) == ["Operator", "Smith"]
     assert len(read_table(FILES / "yearheader.csv", header=None)) == 9
     assert read("1,5;2\n3,5;4\n", sep=",").iloc[0].tolist() == [1, "5;2"]
     assert len(read(CSV + ",Total,21.125,1254097\n", keep_totals=True)) == 7

@@ -6,6 +6,7 @@ each column, with `spelling` for one cell, and `rows` finds the rows that are no
 
 import io
 import os
+import re
 import warnings
 import zipfile
 from collections.abc import Hashable
@@ -16,7 +17,7 @@ from typing import IO, Any, Unpack
 import numpy as np
 import pandas as pd
 
-from .columns import parse_columns
+from .columns import parse_column, proven_mark
 from .layout import HEAD
 from .options import Options, check
 from .rows import counted, leave_out
@@ -52,7 +53,7 @@ def read_table(source: Source, **options: Unpack[Options]) -> pd.DataFrame:
     sheet : the name of a workbook's sheet
     types : "number", "date", "duration" or "text" for any of the columns, by name
     missing : a number that stands for a missing value, such as -999
-    keep_totals : True to keep the rows of totals and averages
+    keep_totals : True to keep the rows of totals, False to leave out a last row that adds up too
 
     Examples
     --------
@@ -70,7 +71,7 @@ def read_table(source: Source, **options: Unpack[Options]) -> pd.DataFrame:
 def read_with_notes(source: Source, **options: Unpack[Options]) -> tuple[pd.DataFrame, list[str]]:
     """Return the table, indexed by the row numbers of its source, and what a reader should know."""
     check(options)
-    names, cells, marks = _read_cells(source, options)
+    names, cells = _read_cells(source, options)
     cells = cells.copy()  # This joins the columns of each type, which is quicker if there are many.
     if cells.isna().all(axis=None):
         raise ValueError("The table has no rows of data.")
@@ -81,13 +82,16 @@ def read_with_notes(source: Source, **options: Unpack[Options]) -> tuple[pd.Data
         if name not in raw or wanted not in ("number", "date", "duration", "text"):
             raise ValueError(f"types cannot be {{{name!r}: {wanted!r}}}. See help(read_table).")
     notes: list[str] = []
-    table = parse_columns(raw, marks, options, notes)
+    texts = raw[:HEAD].select_dtypes(exclude="number").to_numpy().flat
+    options["decimal"] = options.get("decimal") or proven_mark(texts)
+    parsed = {name: parse_column(column, options, notes) for name, column in raw.items()}
+    table = pd.DataFrame(parsed, raw.index)
     lost = table.isna() & raw.notna()  # the cells that held something, and were not read
     for name in lost.columns[lost.any()]:
         unread = [c for c in raw[name][lost[name]].unique() if not isinstance(c, Number)]
         lost[name] &= raw[name].isin([c for c in unread if not MISSING.fullmatch(str(c).strip())])
     if not isinstance(source, InMemory):
-        left_out = leave_out(raw, table, lost, options.get("keep_totals", False), notes)
+        left_out = leave_out(raw, table, lost, options.get("keep_totals"), notes)
         table, lost = table.drop(left_out), lost.drop(left_out)
     for name in lost.columns[lost.any()]:
         bad = raw[name][lost.index[lost[name]]]
@@ -122,18 +126,20 @@ def _check_size(size: int, what: str) -> None:
         )
 
 
-def _read_cells(source: Source, options: Options) -> tuple[list[str], pd.DataFrame, set[str]]:
-    """Return the names, the cells by row number, and the decimal marks known to be in use."""
+def _read_cells(source: Source, options: Options) -> tuple[list[str], pd.DataFrame]:
+    """Return the names, and the cells by row number."""
     if isinstance(source, InMemory):
-        return *_read_memory(source), set()
+        return _read_memory(source)
     data = read_bytes(source)
+    if not re.search(rb"[^\s\0\xef\xbb\xbf\xfe\xff]", data):  # At most a byte-order mark.
+        raise ValueError("The file is empty.")
     if not data.startswith(b"PK\x03\x04"):
         return read_text(data, options)
     if not zipfile.is_zipfile(file := io.BytesIO(data)):
         raise ValueError("The workbook is damaged or cut short. Save it again.")
     unpacked = sum(part.file_size for part in zipfile.ZipFile(file).infolist())
     _check_size(unpacked, "Unpacked, the workbook is")
-    return *read_workbook(data, options), set()
+    return read_workbook(data, options)
 
 
 def _read_memory(source: InMemory) -> tuple[list[str], pd.DataFrame]:

@@ -1,7 +1,8 @@
 """Columns of cells to numbers, dates and durations. A column settles what one cell cannot."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from math import isnan
 from numbers import Number
 from statistics import mode
 
@@ -14,113 +15,98 @@ from .spelling import DURATION, TIME, kind, read_day, read_number
 DATES = "datetime64[us]"  # Nanoseconds, which pandas 2 prefers, reach back only to 1677.
 
 
-def proven_marks(cells: Iterable[str]) -> set[str]:
-    """Return the decimal marks that some cell proves: "1,5" proves a comma, "1,500" nothing."""
-    return _marks(np.reshape([both[:2] for both in map(read_number, cells) if both], (-1, 2)))
+def proven_mark(cells: Iterable[object]) -> str | None:
+    """The one decimal mark that the cells prove: "1,5" proves a comma, and "1,500" nothing."""
+    readings = (read_number(cell.strip()) for cell in cells if isinstance(cell, str))
+    marks = {"," if isnan(a) else "." for a, b, _ in readings if isnan(a) != isnan(b)}
+    return marks.pop() if len(marks) == 1 else None
 
 
-def parse_columns(
-    raw: pd.DataFrame, marks: set[str], options: Options, notes: list[str]
-) -> pd.DataFrame:
-    """Give each column the type of most of its cells. A cell of another type becomes missing."""
-    types = options.get("types", {})
-    table, in_doubt = {}, {}
-    for name in raw.columns:
-        column, wanted = raw[name], types.get(name, "")
-        if column.dtype.kind in "biuf" and wanted in ("", "number"):
-            table[name] = column.to_numpy(float, na_value=np.nan)
-            continue
-        if column.dtype.kind == "M" and wanted in ("", "date"):
-            table[name] = pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy(DATES)
-            continue
-        # Each distinct cell is read once. An empty one has the code -1, and so comes last.
-        codes, distinct = pd.factorize(column.convert_dtypes() if wanted else column)
-        cells = [*distinct.tolist(), ""]
-        texts = [str(cell).strip() for cell in cells]
-        wanted = wanted or _usual_type(texts, codes)
-        if wanted == "number":
-            in_doubt[name] = _numbers(cells, texts, codes)[codes]
-        elif wanted == "date":
-            table[name] = _dates(name, texts, options, notes)[codes]
-        elif wanted == "season":
-            table[name] = pd.to_numeric([text[:4] for text in texts], errors="coerce")[codes]
-        elif wanted == "duration":
-            durations = [text if DURATION.fullmatch(text) else "" for text in texts]
-            table[name] = pd.to_timedelta(durations).to_numpy("timedelta64[us]")[codes]
-        else:
-            table[name] = np.array([text or np.nan for text in texts], object)[codes]
-
-    marks = marks.union(*map(_marks, in_doubt.values()))
-    for name, both in in_doubt.items():
-        given = options.get("decimal")
-        table[name] = _choose_mark(raw[name], both, {given} if given else _marks(both) or marks)
-    for name, values in table.items():
-        if values.dtype.kind == "f":
-            values = np.where(np.isinf(values) | (values == options.get("missing")), np.nan, values)
-            table[name] = values if name in types else _compact_dates(values)
-            if re.search(r"(?i)\b(date|day)\b", name) and 20_000 < np.median(values) < 60_000:
-                notes.append(f"Column {name!r} may hold a spreadsheet's dates. They stay numbers.")
-        elif values.dtype.kind == "M":  # A database writes 9999-12-31 for "never".
-            table[name] = np.where(
-                values < np.datetime64("9999"), values, np.datetime64("NaT", "us")
-            )
-    return pd.DataFrame({name: table[name] for name in raw.columns}, raw.index)
+def parse_column(column: pd.Series, options: Options, notes: list[str]) -> np.ndarray:
+    """Give a column the type of most of its cells. A cell of another type becomes missing."""
+    name = str(column.name)
+    wanted = options.get("types", {}).get(name, "")
+    if column.dtype.kind in "biuf" and wanted in ("", "number"):
+        values = column.to_numpy(float, na_value=np.nan)
+    elif column.dtype.kind == "M" and wanted in ("", "date"):
+        values = _to_dates(column)
+    else:
+        values = _parse_cells(column.convert_dtypes() if wanted else column, wanted, options, notes)
+    if values.dtype.kind == "M":  # A database writes 9999-12-31 for "never".
+        return np.where(values < np.datetime64("9999"), values, np.datetime64("NaT", "us"))
+    if values.dtype.kind != "f":
+        return values
+    if re.search(r"(?i)\b(date|day)\b", name) and 20_000 < np.median(values) < 60_000:
+        notes.append(f"Column {name!r} may hold a spreadsheet's dates. They stay numbers.")
+    values = np.where(np.isinf(values) | (values == options.get("missing")), np.nan, values)
+    return values if wanted else _compact_dates(values)
 
 
-def _usual_type(texts: list[str], codes: np.ndarray) -> str:
-    """Judge a column by a few hundred cells from all along it."""
+def _parse_cells(column: pd.Series, wanted: str, options: Options, notes: list[str]) -> np.ndarray:
+    # Each distinct cell is read once. An empty one has the code -1, and so comes last.
+    codes, distinct = pd.factorize(column)
+    cells = [*distinct.tolist(), ""]
+    texts = [str(cell).strip() for cell in cells]
     filled = codes[codes >= 0]
-    sample = [texts[code] for code in filled[:: len(filled) // 300 + 1]]
-    sample = [cell for cell in sample if kind(cell) != "missing"]
-    seasons = (re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", cell) for cell in sample)
-    if sample and all(both and (int(both[1]) + 1) % 100 == int(both[2]) for both in seasons):
+    match wanted or _usual_type([texts[code] for code in filled[:: len(filled) // 300 + 1]]):
+        case "number":
+            values = _numbers(column.name, cells, filled, options.get("decimal"))
+        case "date":
+            values = _dates(column.name, texts, options, notes)
+        case "season":
+            values = pd.to_numeric([text[:4] for text in texts], errors="coerce")
+        case "duration":
+            durations = [text if DURATION.fullmatch(text) else "" for text in texts]
+            values = pd.to_timedelta(durations).to_numpy("timedelta64[us]")
+        case _:
+            values = np.array([text or np.nan for text in texts], object)
+    return values[codes]
+
+
+def _usual_type(sample: list[str]) -> str:
+    """The kind of half the cells or more. A column of 1st, 2nd, 3rd has none, and is text."""
+    sample = [cell for cell in sample if kind(cell) != "missing" and cell != "0"]
+    pairs = filter(None, (re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", cell) for cell in sample))
+    is_season = [(int(pair[1]) + 1) % 100 == int(pair[2]) for pair in pairs]
+    if all(is_season) and 2 * len(is_season) > len(sample):
         return "season"  # Alone, 2007-08 would be August 2007.
-    return mode(sorted(map(kind, sample)) or ["number"]).split()[0]
+    kinds = sorted(map(kind, sample)) or ["number"]
+    return mode(kinds).split()[0] if 2 * kinds.count(mode(kinds)) >= len(kinds) else "text"
 
 
-def _numbers(cells: list[object], texts: list[str], codes: np.ndarray) -> np.ndarray:
-    """Each cell's value with a decimal point, and with a decimal comma."""
-    both, units = np.full((len(cells), 2), np.nan), np.full(len(cells), None)
-    for i, cell in enumerate(cells):
-        if isinstance(cell, Number):  # A workbook stores numbers as numbers.
-            both[i], units[i] = cell, ""
-        elif reading := read_number(texts[i]):
-            both[i, 0], both[i, 1], units[i] = reading
-    is_zero = both[:, 0] == 0  # 500 g cannot stand among kilograms, but 0 is 0 in any unit.
-    usual = pd.Series(units[codes[~is_zero[codes]]]).mode()[:1]
-    both[~np.isin(units, usual) & ~is_zero] = np.nan
-    return both
-
-
-def _marks(both: np.ndarray) -> set[str]:
-    no_point, no_comma = np.isnan(both).T
-    proofs = {".": no_comma & ~no_point, ",": no_point & ~no_comma}
-    return {mark for mark, proof in proofs.items() if proof.any()}
-
-
-def _choose_mark(column: pd.Series, both: np.ndarray, marks: set[str]) -> np.ndarray:
-    point, comma = both[:, 0], both[:, 1]
-    if len(marks) != 1 and (differ := abs(point - comma) > 0).any():
-        cell = f"{column[differ].iloc[0]!r} in column {column.name!r}"
-        cause = f"{cell} could be {point[differ][0]:.10g} or {comma[differ][0]:.10g}."
+def _numbers(name: Hashable, cells: list, uses: np.ndarray, mark: str | None) -> np.ndarray:
+    """Read the cells in their usual unit. `uses` says which cell each row has."""
+    readings = (  # A workbook stores numbers as numbers.
+        (cell, cell, "") if isinstance(cell, Number) else read_number(str(cell).strip())
+        for cell in cells
+    )
+    read = np.fromiter(readings, [("point", float), ("comma", float), ("unit", object)])
+    point, comma = read["point"], read["comma"]
+    in_doubt = np.flatnonzero(abs(point - comma) > 0)
+    if len(in_doubt) and not (mark := mark or proven_mark(cells)):
+        i = in_doubt[0]
+        cause = f"{cells[i]!r} in column {name!r} could be {point[i]:.10g} or {comma[i]:.10g}."
         raise AmbiguousTable(cause, "decimal", {"decimal point": ".", "decimal comma": ","})
-    chosen, other = (comma, point) if "," in marks else (point, comma)
-    return np.where(np.isnan(chosen), other, chosen)
+    chosen, other = (comma, point) if mark == "," else (point, comma)
+    values = np.where(np.isnan(chosen), other, chosen)
+    # 500 g cannot stand among kilograms, but 0 is 0 in any unit.
+    usual = pd.Series(read["unit"][uses[abs(values[uses]) > 0]]).mode()[:1]
+    return np.where(np.isin(read["unit"], usual) | (values == 0), values, np.nan)
 
 
-def _to_dates(texts: Iterable[str], spelling: str) -> np.ndarray:
-    dates = pd.to_datetime(list(texts), format=spelling, errors="coerce", utc=True)
+def _to_dates(cells: list[str] | pd.Series, spelling: str | None = None) -> np.ndarray:
+    dates = pd.to_datetime(pd.Index(cells), format=spelling, errors="coerce", utc=True)
     return dates.tz_localize(None).to_numpy(DATES, copy=True)
 
 
-def _dates(name: str, texts: list[str], options: Options, notes: list[str]) -> np.ndarray:
+def _dates(name: Hashable, texts: list[str], options: Options, notes: list[str]) -> np.ndarray:
     """pandas reads the ISO dates. Any other is split into its day and its time of day."""
-    dates = _to_dates((text if text[:4].isdigit() else "" for text in texts), "ISO8601")
+    dates = _to_dates([text if text[:4].isdigit() else "" for text in texts], "ISO8601")
     rest = np.flatnonzero(np.isnat(dates))
     parts = [TIME.split(texts[i]) for i in rest]
     day_codes, days = pd.factorize(np.array([part[0] for part in parts], object))
     time_codes, times = pd.factorize(np.array(["".join(part[1:]) for part in parts], object))
-    clock = _to_dates((f"1970-01-01 {time}" for time in times), "mixed") - np.datetime64(0, "us")
+    clock = _to_dates([f"1970-01-01 {time}" for time in times], "mixed") - np.datetime64(0, "us")
     read = _days(name, days, options)
     dates[rest] = read[day_codes] + clock[time_codes]
     dated = ~np.isnat(read)
@@ -130,7 +116,7 @@ def _dates(name: str, texts: list[str], options: Options, notes: list[str]) -> n
     return dates
 
 
-def _days(name: str, days: np.ndarray, options: Options) -> np.ndarray:
+def _days(name: Hashable, days: np.ndarray, options: Options) -> np.ndarray:
     """Read dates such as 01/02/2024 in the one order that suits them all, or ask."""
     dmy, mdy, ymd = (np.array([read_day(d, o) for d in days], DATES) for o in ("dmy", "mdy", "ymd"))
     if options.get("yearfirst"):
@@ -159,7 +145,7 @@ def _compact_dates(numbers: np.ndarray) -> np.ndarray:
     is_months = first >= 1700_01 and last <= 2100_12 and last - first >= 100
     if not is_months and not (first >= 1700_01_01 and last <= 2100_12_31):
         return numbers
-    dates = _to_dates(map("{:.10g}".format, numbers), "%Y%m" if is_months else "%Y%m%d")
+    dates = _to_dates([f"{n:.10g}" for n in numbers], "%Y%m" if is_months else "%Y%m%d")
     steps = np.diff(np.unique(dates[~np.isnat(dates)])) / np.timedelta64(1, "D")
     is_run = len(steps) > 0 and np.median(steps) <= (92 if is_months else 366)
     return dates if is_run and (np.isnat(dates) == np.isnan(numbers)).all() else numbers

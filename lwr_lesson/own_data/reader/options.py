@@ -16,7 +16,7 @@ class Options(TypedDict, total=False):
     sheet: str | None
     types: Mapping[str, Literal["number", "date", "duration", "text"]]
     missing: float | None
-    keep_totals: bool
+    keep_totals: bool | None
 
 
 class AmbiguousTable(ValueError):

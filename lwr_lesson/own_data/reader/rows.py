@@ -5,11 +5,14 @@ import re
 import numpy as np
 import pandas as pd
 
+from .options import AmbiguousTable
+
 _LABEL = re.compile(r"\b((sub)?totals?|sum|mean|average|median)\b|^(sd|min|max)$", re.I)
+_TOTAL = re.compile(r"total\b|\bsum\b", re.I)
 
 
 def leave_out(
-    raw: pd.DataFrame, table: pd.DataFrame, lost: pd.DataFrame, keep_totals: bool, notes: list[str]
+    raw: pd.DataFrame, table: pd.DataFrame, lost: pd.DataFrame, keep: bool | None, notes: list[str]
 ) -> pd.Index:
     """Find the rows that are empty, that have words but no values, or that are totals."""
     has_value = table.select_dtypes(["number", "datetime"]).notna().any(axis=1)
@@ -20,7 +23,7 @@ def leave_out(
         is_after_break = row - 1 not in data and row - 1 not in remarks
         if is_after_break and len(names) > 1 and not names <= set(raw):
             raise ValueError(f"A second table starts at row {row}. Save each in a file of its own.")
-    totals = data[:0] if keep_totals else _totals(table[has_value], lost[has_value], notes)
+    totals = data[:0] if keep else _totals(table[has_value], lost[has_value], keep, notes)
     is_margin = raw.loc[empty].isna().all(axis=1) & ((empty < data.min()) | (empty > data.max()))
     found = {"missing values": empty[~is_margin], "units or remarks": remarks, "totals": totals}
     for what, rows in found.items():
@@ -35,9 +38,11 @@ def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def _totals(table: pd.DataFrame, lost: pd.DataFrame, notes: list[str]) -> pd.Index:
+def _totals(
+    table: pd.DataFrame, lost: pd.DataFrame, keep: bool | None, notes: list[str]
+) -> pd.Index:
     """The rows that have both the label and the arithmetic of a total, a mean or the like."""
-    numbers, texts = table.select_dtypes("number"), table.select_dtypes(["object", "string"])
+    numbers, texts = table.select_dtypes(float), table.select_dtypes(["object", "string"])
     labels = [cell for cell in pd.unique(texts.to_numpy().ravel()) if _LABEL.search(str(cell))]
     # A word in place of the first value is a label in any language.
     labelled = texts.isin(labels).any(axis=1) | lost.iloc[:, 0]
@@ -45,28 +50,35 @@ def _totals(table: pd.DataFrame, lost: pd.DataFrame, notes: list[str]) -> pd.Ind
         return table.index[:0]
     others, since, proven = numbers[~labelled], 0, table.index[:0]
     for row in table.index[labelled]:
-        statistics = ["sum"]
+        says_total = any(_TOTAL.search(str(cell)) for cell in texts.loc[row])
+        statistics = ["sum"] if says_total or lost.loc[row].iloc[0] else []
         if row > others.index[-1] and since in (0, *proven):  # Elsewhere, Average may be a rating,
             statistics += ["mean", "median"]
         if row - 1 in proven:  # and Max a person.
             statistics += ["std", "min", "max"]
         groups = others.loc[since:row], others
-        if any(_is_summary(numbers.loc[row].dropna(), rows, statistics) for rows in groups):
+        if any(_share(numbers.loc[row], rows, s) >= 0.5 for rows in groups for s in statistics):
             proven = proven.union([row])
         elif table.loc[row][:2].astype(str).str.fullmatch(r"(?i).*total\W*").any():
             notes.append(f"Kept row {row}: it says total, but is not the sum of other rows.")
         since = row
-    last = others.iloc[-1].dropna()
-    if len(others) > 4 and len(last) < table.shape[1] and _is_summary(last, others[:-1], ["sum"]):
-        notes.append(f"Kept row {last.name}: it adds up like a total, but is not called one.")
+    # A label may also be in another language, or be left out. A row with a date has none.
+    last, above = others.iloc[-1], others[:-1]
+    is_dated = table.select_dtypes(["datetime", "timedelta"]).loc[others.index[-1]].notna().any()
+    may_be_labelled = last.count() < table.shape[1] and not is_dated
+    if may_be_labelled and (above.abs() > 0).sum().max() > 3 and _share(last, above, "sum") == 1:
+        if keep is None:
+            cause = f"Row {last.name} is the sum of the rows above, but is not called a total."
+            raise AmbiguousTable(cause, "keep_totals", {"it is a total": False, "it is data": True})
+        proven = proven.union([last.name])
     return proven
 
 
-def _is_summary(shown: pd.Series, rows: pd.DataFrame, statistics: list[str]) -> bool:
-    """Whether half or more of the numbers shown are one statistic of `rows`, but for rounding."""
+def _share(row: pd.Series, rows: pd.DataFrame, statistic: str) -> float:
+    """The share of the numbers in `row` that are that statistic of `rows`, but for rounding."""
+    shown = row.dropna()
     if len(rows) < 2 or shown.empty:
-        return False
+        return 0
     decimals = np.array([len(np.format_float_positional(n).partition(".")[2]) for n in shown])
-    expected = [getattr(rows[shown.index], statistic)() for statistic in statistics]
-    matches = np.isclose(expected, shown, rtol=1e-3, atol=0.5 * 0.1**decimals)
-    return matches.mean(axis=1).max() >= 0.5
+    expected = getattr(rows[shown.index], statistic)()
+    return np.isclose(expected, shown, rtol=1e-3, atol=0.5 * 0.1**decimals).mean()

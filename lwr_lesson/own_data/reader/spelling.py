@@ -4,7 +4,7 @@ import calendar
 import re
 from datetime import date
 from functools import lru_cache
-from math import nan
+from math import isnan, nan
 
 MISSING = re.compile(r"[-–—.?*]*|n[./]?[ad]\.?|nan|nat|null|none|missing|#\w.*[!?A]", re.I)
 DURATION = re.compile(r"(-?\d+ days?,? \+?)?\d+:\d\d:\d\d(\.\d+)?")
@@ -38,8 +38,9 @@ def kind(cell: str) -> str:
         return "missing"
     if DURATION.fullmatch(cell):
         return "duration"
-    if number := read_number(cell):
-        return f"number {number[2]}".strip()
+    point, comma, unit = read_number(cell)
+    if not (isnan(point) and isnan(comma)) and unit.lower() not in _MONTHS:  # not "2024 Jul"
+        return f"number {unit}".strip()
     is_date = any(read_day(TIME.sub("", cell), order) for order in ("dmy", "mdy", "ymd"))
     return "date" if is_date else "text"
 
@@ -48,7 +49,7 @@ def is_value(cell: str) -> bool:
     return kind(cell) not in ("missing", "text")
 
 
-def read_number(cell: str) -> tuple[float, float, str] | None:
+def read_number(cell: str) -> tuple[float, float, str]:
     """Return the value with a decimal point, the value with a decimal comma, and the unit.
 
     A reading that is impossible is NaN: "1,5" is (nan, 1.5), but "1,500" is (1500, 1.5).
@@ -56,7 +57,7 @@ def read_number(cell: str) -> tuple[float, float, str] | None:
     if cell.lower() in ("true", "false"):
         return (1, 1, "truth") if cell.lower() == "true" else (0, 0, "truth")
     if not (match := _NUMBER.fullmatch(cell.replace("．", ".").replace("－", "-"))):
-        return None
+        return nan, nan, ""
     bracket, sign, currency, late_sign, digits, power, unit, last_sign = match.groups("")
     sign = "-" if bracket or sign.strip("+") or late_sign or last_sign else ""
     text = sign + re.sub(r"['’\s]", "", digits) + power.replace("−", "-")
@@ -65,7 +66,7 @@ def read_number(cell: str) -> tuple[float, float, str] | None:
         point = float(text.replace(",", ""))
     if _WITH_COMMA.fullmatch(digits) and not (power and "." in digits):
         comma = float(text.replace(".", "").replace(",", "."))
-    return None if point is nan and comma is nan else (point, comma, currency + unit)
+    return point, comma, currency + unit
 
 
 def read_day(cell: str, order: str) -> date | None:
