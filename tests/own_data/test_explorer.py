@@ -371,14 +371,33 @@ def test_a_column_without_values_is_named():
         ("flag a b", "a b"),
         ("y x", "x y"),
         ("a count", "count a"),
+        ("count x", "count x"),
+        ("subject a b", "a b"),
+        ("year a b", "a b"),
     ],
 )
 def test_it_does_not_open_on_a_counter_an_id_or_the_month(names, opens_on):
     k = np.arange(36)
     known = {"count": k + 1, "id": k * 7 % 36, "month": k % 12 + 1, "day": k % 5 + 1}
     known |= {"year": 2000 + k // 12, "when": 2000 + k / 12, "flag": k % 2, "PlantId": k * 5}
+    known["subject"] = k // 3
     table = {name: known.get(name, rng.normal(size=36)) for name in names.split()}
     assert columns(lwr.explore_data(table)) == tuple(opens_on.split())
+
+
+def test_the_row_numbers_of_a_filtered_table_are_no_measurement():
+    table = wave(30).set_axis(["a", "b"], axis=1)
+    assert columns(lwr.explore_data(table[table.b > 0].to_csv().encode())) == ("a", "b")
+    spectra = table.set_axis(range(400, 700, 10))
+    assert columns(lwr.explore_data(spectra.to_csv().encode())) == ("column 1", "a")
+
+
+def test_the_first_step_either_way_changes_the_fit():
+    explorer = lwr.explore_data()
+    slider, start = explorer.controls["width"], explorer.model.dof
+    for index in (slider.index - 1, slider.index + 1):
+        slider.index = index
+        assert abs(explorer.model.dof - start) > 0.2
 
 
 def test_a_table_that_runs_sideways():

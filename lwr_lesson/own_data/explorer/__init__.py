@@ -51,11 +51,17 @@ def explore_data(
     return Explorer(source, {"x": x, "y": y, "group": group}, options)
 
 
-def _variable_holding(source: object) -> str | None:
-    """The name under which the notebook knows this table, so that the grey box can use it."""
+def _describe(source: Source | None) -> tuple[str, str, str]:
+    """The title, what the grey box passes to `read_table`, and any comment after that."""
+    if source is None:
+        return "Palmer penguins", 'lwr.load_dataset("penguins").columns', ""
+    if isinstance(source, str | os.PathLike):
+        return Path(source).name, repr(os.fspath(source)), ""
     shell = get_ipython()
-    variables = dict(shell.user_ns) if shell else {}
-    return next((n for n, value in variables.items() if value is source and n[0] != "_"), None)
+    for name, value in dict(shell.user_ns if shell else {}).items():
+        if value is source and not name.startswith("_"):
+            return name, name, ""
+    return "Your data", "data", "  # put your own in place of data"
 
 
 class Explorer:
@@ -85,21 +91,11 @@ class Explorer:
         )
         self.widget, self.status = self._screen.widget, self._screen.status
 
-        name, self._argument, self._remark = (
-            "Your data",
-            "data",
-            "  # put your own in place of data",
-        )
+        name, self._argument, self._remark = _describe(source)
         if source is None:
             source = load_dataset("penguins").columns
-            name, self._argument = "Palmer penguins", 'lwr.load_dataset("penguins").columns'
-            self._remark = ""
             columns["x"] = columns["x"] or "flipper_length_mm"
             columns["y"] = columns["y"] or "body_mass_g"
-        elif isinstance(source, str | os.PathLike):
-            name, self._argument, self._remark = Path(source).name, repr(os.fspath(source)), ""
-        elif variable := _variable_holding(source):
-            name, self._argument, self._remark = variable, variable, ""
         self._open(name, source, columns)
         self._screen.is_displayed = True
 

@@ -23,7 +23,7 @@ _MENUS: dict[str, tuple[str, dict[str, Any]]] = {
     "dayfirst": ("dates", {"day first": True, "month first": False}),
     "yearfirst": ("years", {"year first": True, "year last": False}),
     "missing": ("missing", {f"{code:g}": code for code in _CODES}),
-    "keep_totals": ("totals", {"keep": True}),
+    "keep_totals": ("totals", {"keep": True, "leave out": False}),
 }
 _TYPES = {"f": "number", "M": "date", "m": "duration"}
 

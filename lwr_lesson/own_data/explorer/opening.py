@@ -14,7 +14,8 @@ from ..reader.spelling import kind
 TREND = 0.3  # the span on which a time series opens
 MOST_GROUPS = 6
 
-_ID = re.compile(r".*[a-z]I[dD]|(?i:(.*[ _.])?id|identifier|index|no\.?|#|obs|rownames|unnamed: 0)")
+_ID = re.compile(r".*[a-z]I[dD]|(?i:(.*[ _.])?(id|code)|identifier|subject)")
+_ROW_NUMBER = re.compile(r"index|no\.?|#|obs|rownames|unnamed: 0", re.I)
 _TIME = re.compile(r"t|.*(time|year|week|day|hour|minute|second|step|epoch).*", re.I)
 _MONTH = re.compile(r"\W*(months?|mon?|mm|quarter)\W*", re.I)
 _PART_OF_DATE = re.compile(r"day|dd|dy|week|hour|hh|hr|minute|mn|mm|column \d", re.I)
@@ -84,7 +85,10 @@ def _usable_columns(table: pd.DataFrame) -> tuple[list[str], list[str]]:
     for_y = ["y", "measure", "label", "x", "year", "time", "counter", "nothing"]
     useful = [name for name in roles if roles[name] not in ("counter", "nothing")]
     if len(useful) < 2:  # There is one thing to smooth, and only a counter to smooth it along.
+        roles |= {name: "y" for name in useful if name in ys}
         for_x.insert(3, "counter")
+    if list(roles.values()).count("measure") > 1:  # They show more than three stripes of years.
+        roles |= {n: "label" for n in roles if roles[n] == "year" and table[n].nunique() < 5}
     xs.sort(key=lambda name: for_x.index(roles.get(name, "nothing")))
     ys.sort(key=lambda name: for_y.index(roles.get(name, "nothing")))
     return xs, ys
@@ -93,23 +97,25 @@ def _usable_columns(table: pd.DataFrame) -> tuple[list[str], list[str]]:
 def _roles(table: pd.DataFrame) -> dict[str, str]:
     """What each column seems to be. A label has few values, as a month or a yes-or-no has."""
     roles, is_after_year = {}, False
+    has_names = not all(name.startswith("column ") for name in table.columns)
     for name in table.columns:
         values = table[name].dropna()
         distinct = values.nunique()
         is_whole = values.dtype.kind == "f" and (values % 1 == 0).all()
-        is_part = is_whole and distinct <= 60 and distinct < len(values)
         is_month = is_whole and distinct <= 12 and _MONTH.fullmatch(name)
+        is_cycle = is_whole and distinct <= 60 and distinct < len(values)
+        is_part_of_date = is_month or (is_cycle and is_after_year and _PART_OF_DATE.fullmatch(name))
         if name in ("x", "y"):
             role = name
         elif distinct < 2 or len(values) < len(table) / 10:
             role = "nothing"
         elif values.dtype.kind != "f":
             role = "time"
-        elif (is_whole and _ID.fullmatch(name)) or _counts_rows(name, values):
+        elif is_whole and (_ID.fullmatch(name) or _ROW_NUMBER.fullmatch(name)):
             role = "counter"
         elif _holds_years(name, values):
             role = "year" if is_whole and distinct < len(values) else "time"
-        elif is_month or (is_part and is_after_year and _PART_OF_DATE.fullmatch(name)):
+        elif is_part_of_date or (is_whole and _counts_rows(name, values, has_names)):
             role = "counter"
         else:
             role = "label" if distinct < min(5, len(values) / 2) else "measure"
@@ -120,11 +126,14 @@ def _roles(table: pd.DataFrame) -> dict[str, str]:
     return roles
 
 
-def _counts_rows(name: str, values: pd.Series) -> bool:
-    """Whether it runs 1, 2, 3... for no better reason: a few doses or the days may, too."""
-    is_count = values.iloc[0] in (0, 1) and (np.diff(values) == 1).all()
+def _counts_rows(name: str, values: pd.Series, has_names: bool) -> bool:
+    """Whether it numbers the rows. A few doses, or the days, may run 1, 2, 3... as well."""
     is_unnamed = name.startswith("column ") or name == "X"
-    return bool(is_count) and (is_unnamed or (len(values) >= 20 and not _TIME.fullmatch(name)))
+    steps = set(np.diff(values))
+    if values.iloc[0] in (0, 1) and steps == {1}:
+        return is_unnamed or (len(values) >= 20 and not _TIME.fullmatch(name))
+    # R and pandas keep each row's old number when a table is filtered or sorted.
+    return name == "column 1" and has_names and values.is_unique and len(steps) > 1
 
 
 def _holds_years(name: str, values: pd.Series) -> bool:
