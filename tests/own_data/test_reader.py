@@ -298,6 +298,7 @@ def test_dates_in_both_orders_are_refused():
         (CSV.replace("\n2024-03", f"\n{HEADER}\n2024-03"), "starting at row 5: day"),
         (CSV + "Total,,21.125,1254097\n", "totals, starting at row 8: Total"),
         (CSV + ",Grand total:,,1254097\n", "totals"),
+        (CSV + ",Totals,21.125,1254097\n", "totals"),
         (CSV + "všechno,,21.12,1254097\n", "totals"),
         (CSV.replace("\n2024-03", "\n,,,\n2024-03"), "1 row of missing values, starting at row 5"),
         (CSV + "NA,,NA,-\n", "1 row of missing values, starting at row 8: NA, NA, -"),

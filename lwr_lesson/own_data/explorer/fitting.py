@@ -42,9 +42,8 @@ class LiveFit:
             label = f"τ ({pairs.unit})" if pairs.unit else "τ"
             low, high = min(start / 10, extent / len(pairs.x)), 2 * extent
         stops = round_numbers(min(low, start), max(high, start))
-        stops = [
-            stop for stop in stops if stop == high or abs(stop / start - 1) > 0.04
-        ]  # too alike
+        # A stop very near the start would give the same picture, and a key would seem dead.
+        stops = [stop for stop in stops if stop == high or abs(stop / start - 1) > 0.04]
         width = Stops(label, start, stops, lambda stop: style.number(stop, 4))
         controls = {"width": width, "degree": choice("degree", [0, 1, 2], degree)}
         controls["robust"] = switch("robust", robust)

@@ -87,7 +87,7 @@ def _usable_columns(table: pd.DataFrame) -> tuple[list[str], list[str]]:
     if len(useful) < 2:  # There is one thing to smooth, and only a counter to smooth it along.
         roles |= {name: "y" for name in useful if name in ys}
         for_x.insert(3, "counter")
-    if list(roles.values()).count("measure") > 1:  # They show more than three stripes of years.
+    if list(roles.values()).count("measure") > 1:  # Two measures show more than a few years do.
         roles |= {n: "label" for n in roles if roles[n] == "year" and table[n].nunique() < 5}
     xs.sort(key=lambda name: for_x.index(roles.get(name, "nothing")))
     ys.sort(key=lambda name: for_y.index(roles.get(name, "nothing")))
@@ -129,11 +129,11 @@ def _roles(table: pd.DataFrame) -> dict[str, str]:
 def _counts_rows(name: str, values: pd.Series, has_names: bool) -> bool:
     """Whether it numbers the rows. A few doses, or the days, may run 1, 2, 3... as well."""
     is_unnamed = name.startswith("column ") or name == "X"
-    steps = set(np.diff(values))
-    if values.iloc[0] in (0, 1) and steps == {1}:
+    steps = np.diff(values)
+    if values.iloc[0] in (0, 1) and (steps == 1).all():
         return is_unnamed or (len(values) >= 20 and not _TIME.fullmatch(name))
     # R and pandas keep each row's old number when a table is filtered or sorted.
-    return name == "column 1" and has_names and values.is_unique and len(steps) > 1
+    return name == "column 1" and has_names and values.is_unique and np.ptp(steps) > 0
 
 
 def _holds_years(name: str, values: pd.Series) -> bool:

@@ -8,7 +8,7 @@ import pandas as pd
 from .options import AmbiguousTable
 
 _LABEL = re.compile(r"\b((sub)?totals?|sum|mean|average|median)\b|^(sd|min|max)$", re.I)
-_TOTAL = re.compile(r"total\b|\bsum\b", re.I)
+_TOTAL = re.compile(r"totals?\b|\bsum\b", re.I)
 
 
 def leave_out(
