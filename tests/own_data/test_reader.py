@@ -208,6 +208,11 @@ def test_another_column_settles_the_decimal_mark():
     assert read('x,y\n1.5,"1,234"\n2.5,"2,345"\n')["y"].tolist() == [1234, 2345]
 
 
+def test_a_column_s_own_evidence_beats_that_of_the_others():
+    table = read("x;y\n" + 600 * "1,5;1.234\n" + "2,5;2.5\n")
+    assert table["y"].iloc[[0, -1]].tolist() == [1.234, 2.5]
+
+
 def test_evidence_far_down_a_file_counts():
     assert column(*range(1000), "1.000", "1.000,5")[-2:] == [1000, 1000.5]
     with pytest.raises(AmbiguousTable):

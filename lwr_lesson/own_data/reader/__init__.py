@@ -71,7 +71,7 @@ def read_table(source: Source, **options: Unpack[Options]) -> pd.DataFrame:
 def read_with_notes(source: Source, **options: Unpack[Options]) -> tuple[pd.DataFrame, list[str]]:
     """Return the table, indexed by the row numbers of its source, and what a reader should know."""
     check(options)
-    names, cells = _read_cells(source, options)
+    names, cells, mark = _read_cells(source, options)
     cells = cells.copy()  # This joins the columns of each type, which is quicker if there are many.
     if cells.isna().all(axis=None):
         raise ValueError("The table has no rows of data.")
@@ -82,9 +82,8 @@ def read_with_notes(source: Source, **options: Unpack[Options]) -> tuple[pd.Data
         if name not in raw or wanted not in ("number", "date", "duration", "text"):
             raise ValueError(f"types cannot be {{{name!r}: {wanted!r}}}. See help(read_table).")
     notes: list[str] = []
-    texts = raw[:HEAD].select_dtypes(exclude="number").to_numpy().flat
-    options["decimal"] = options.get("decimal") or proven_mark(texts)
-    parsed = {name: parse_column(column, options, notes) for name, column in raw.items()}
+    mark = mark or proven_mark(raw[:HEAD].select_dtypes(exclude="number").to_numpy().flat)
+    parsed = {name: parse_column(column, options, mark, notes) for name, column in raw.items()}
     table = pd.DataFrame(parsed, raw.index)
     lost = table.isna() & raw.notna()  # the cells that held something, and were not read
     for name in lost.columns[lost.any()]:
@@ -126,10 +125,10 @@ def _check_size(size: int, what: str) -> None:
         )
 
 
-def _read_cells(source: Source, options: Options) -> tuple[list[str], pd.DataFrame]:
-    """Return the names, and the cells by row number."""
+def _read_cells(source: Source, options: Options) -> tuple[list[str], pd.DataFrame, str | None]:
+    """Return the names, the cells by row number, and a text file's decimal mark."""
     if isinstance(source, InMemory):
-        return _read_memory(source)
+        return *_read_memory(source), None
     data = read_bytes(source)
     if not re.search(rb"[^\s\0\xef\xbb\xbf\xfe\xff]", data):  # At most a byte-order mark.
         raise ValueError("The file is empty.")
@@ -139,7 +138,7 @@ def _read_cells(source: Source, options: Options) -> tuple[list[str], pd.DataFra
         raise ValueError("The workbook is damaged or cut short. Save it again.")
     unpacked = sum(part.file_size for part in zipfile.ZipFile(file).infolist())
     _check_size(unpacked, "Unpacked, the workbook is")
-    return read_workbook(data, options)
+    return *read_workbook(data, options), None
 
 
 def _read_memory(source: InMemory) -> tuple[list[str], pd.DataFrame]:

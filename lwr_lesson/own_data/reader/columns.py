@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Hashable, Iterable
-from math import isnan
 from numbers import Number
 from statistics import mode
 
@@ -17,13 +16,25 @@ DATES = "datetime64[us]"  # Nanoseconds, which pandas 2 prefers, reach back only
 
 def proven_mark(cells: Iterable[object]) -> str | None:
     """The one decimal mark that the cells prove: "1,5" proves a comma, and "1,500" nothing."""
-    readings = (read_number(cell.strip()) for cell in cells if isinstance(cell, str))
-    marks = {"," if isnan(a) else "." for a, b, _ in readings if isnan(a) != isnan(b)}
-    return marks.pop() if len(marks) == 1 else None
+    texts = [cell.strip() for cell in cells if isinstance(cell, str)]
+    return _mark_of(_readings(texts, texts))
 
 
-def parse_column(column: pd.Series, options: Options, notes: list[str]) -> np.ndarray:
-    """Give a column the type of most of its cells. A cell of another type becomes missing."""
+def _mark_of(read: np.ndarray) -> str | None:
+    no_point, no_comma = np.isnan(read["point"]), np.isnan(read["comma"])
+    has_point, has_comma = (no_comma & ~no_point).any(), (no_point & ~no_comma).any()
+    if has_point == has_comma:
+        return None
+    return "." if has_point else ","
+
+
+def parse_column(
+    column: pd.Series, options: Options, table_mark: str | None, notes: list[str]
+) -> np.ndarray:
+    """Give a column the type of most of its cells. A cell of another type becomes missing.
+
+    `table_mark` is the other columns' decimal mark, which counts if this one proves none.
+    """
     name = str(column.name)
     wanted = options.get("types", {}).get(name, "")
     if column.dtype.kind in "biuf" and wanted in ("", "number"):
@@ -31,7 +42,7 @@ def parse_column(column: pd.Series, options: Options, notes: list[str]) -> np.nd
     elif column.dtype.kind == "M" and wanted in ("", "date"):
         values = _to_dates(column)
     else:
-        values = _parse_cells(column.convert_dtypes() if wanted else column, wanted, options, notes)
+        values = _parse_cells(column, wanted, options, table_mark, notes)
     if values.dtype.kind == "M":  # A database writes 9999-12-31 for "never".
         return np.where(values < np.datetime64("9999"), values, np.datetime64("NaT", "us"))
     if values.dtype.kind != "f":
@@ -42,15 +53,19 @@ def parse_column(column: pd.Series, options: Options, notes: list[str]) -> np.nd
     return values if wanted else _compact_dates(values)
 
 
-def _parse_cells(column: pd.Series, wanted: str, options: Options, notes: list[str]) -> np.ndarray:
+def _parse_cells(
+    column: pd.Series, wanted: str, options: Options, table_mark: str | None, notes: list[str]
+) -> np.ndarray:
     # Each distinct cell is read once. An empty one has the code -1, and so comes last.
-    codes, distinct = pd.factorize(column)
+    codes, distinct = pd.factorize(column.convert_dtypes() if wanted else column)
     cells = [*distinct.tolist(), ""]
     texts = [str(cell).strip() for cell in cells]
     filled = codes[codes >= 0]
     match wanted or _usual_type([texts[code] for code in filled[:: len(filled) // 300 + 1]]):
         case "number":
-            values = _numbers(column.name, cells, filled, options.get("decimal"))
+            readings = _readings(cells, texts)
+            mark = options.get("decimal") or _mark_of(readings) or table_mark
+            values = _numbers(column.name, texts, readings, filled, mark)
         case "date":
             values = _dates(column.name, texts, options, notes)
         case "season":
@@ -74,18 +89,23 @@ def _usual_type(sample: list[str]) -> str:
     return mode(kinds).split()[0] if 2 * kinds.count(mode(kinds)) >= len(kinds) else "text"
 
 
-def _numbers(name: Hashable, cells: list, uses: np.ndarray, mark: str | None) -> np.ndarray:
-    """Read the cells in their usual unit. `uses` says which cell each row has."""
+def _readings(cells: list, texts: list[str]) -> np.ndarray:
     readings = (  # A workbook stores numbers as numbers.
-        (cell, cell, "") if isinstance(cell, Number) else read_number(str(cell).strip())
-        for cell in cells
+        (cell, cell, "") if isinstance(cell, Number) else read_number(text)
+        for cell, text in zip(cells, texts, strict=True)
     )
-    read = np.fromiter(readings, [("point", float), ("comma", float), ("unit", object)])
+    return np.fromiter(readings, [("point", float), ("comma", float), ("unit", object)])
+
+
+def _numbers(
+    name: Hashable, texts: list[str], read: np.ndarray, uses: np.ndarray, mark: str | None
+) -> np.ndarray:
+    """Take each reading that has the mark and the usual unit. `uses` gives each row's cell."""
     point, comma = read["point"], read["comma"]
     in_doubt = np.flatnonzero(abs(point - comma) > 0)
-    if len(in_doubt) and not (mark := mark or proven_mark(cells)):
+    if len(in_doubt) and not mark:
         i = in_doubt[0]
-        cause = f"{cells[i]!r} in column {name!r} could be {point[i]:.10g} or {comma[i]:.10g}."
+        cause = f"{texts[i]!r} in column {name!r} could be {point[i]:.10g} or {comma[i]:.10g}."
         raise AmbiguousTable(cause, "decimal", {"decimal point": ".", "decimal comma": ","})
     chosen, other = (comma, point) if mark == "," else (point, comma)
     values = np.where(np.isnan(chosen), other, chosen)

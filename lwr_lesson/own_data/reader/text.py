@@ -28,8 +28,8 @@ _TOO_WIDE = (
 )
 
 
-def read_text(data: bytes, options: Options) -> tuple[list[str], pd.DataFrame]:
-    """Return the names, and the cells by row number. A decimal mark found goes into `options`."""
+def read_text(data: bytes, options: Options) -> tuple[list[str], pd.DataFrame, str | None]:
+    """Return the names, the cells by row number, and the decimal mark if the top shows one."""
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text[:1000]:
         raise ValueError("This is not a text file. Save it as CSV or as an .xlsx workbook.")
@@ -69,12 +69,12 @@ def read_text(data: bytes, options: Options) -> tuple[list[str], pd.DataFrame]:
 
     has_commas = any("," in cell and is_value(cell) for cell in chain(*sample))
     mark = "." if sep in (",", *spaces.CELL) and not has_commas else proven_mark(chain(*sample))
-    options["decimal"] = options.get("decimal") or mark
+    mark = options.get("decimal") or mark
     width = max(len(names), width) or max(map(len, rows), default=0) or 1
-    cells = _read_body(text, "\t" if sep in spaces.CELL else sep, start, width, sample, options)
+    cells = _read_body(text, "\t" if sep in spaces.CELL else sep, start, width, sample, mark)
     if names and (row := cells.iloc[:, len(names) :].first_valid_index()):
         raise ValueError(_TOO_WIDE.format(row))
-    return names, cells
+    return names, cells, mark
 
 
 def _split(lines: list[str], sep: str) -> Rows:
@@ -131,7 +131,7 @@ def _without_footnotes(text: str, sep: str, width: int) -> str:
 
 
 def _read_body(
-    text: str, sep: str, start: int, width: int, sample: Rows, options: Options
+    text: str, sep: str, start: int, width: int, sample: Rows, mark: str | None
 ) -> pd.DataFrame:
     """Have pandas split the rows, and parse the columns of plain numbers and ISO dates."""
     columns = list(zip_longest(*sample, fillvalue=""))
@@ -141,7 +141,7 @@ def _read_body(
     settings |= {"keep_default_na": False, "na_values": [""], "skip_blank_lines": False}
     settings |= {"parse_dates": iso, "date_format": "ISO8601"}
     settings["dtype"] = dict.fromkeys(dated, object)  # Or 08.2024 would be a number.
-    settings["decimal"] = options["decimal"] or "\x01"  # With none, 1.5 and 1,5 both stay text.
+    settings["decimal"] = mark or "\x01"  # With none, 1.5 and 1,5 both stay text.
     try:  # pandas warns of a column that is part numbers and part text, which we expect.
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             file = io.BytesIO(("\n" + text).encode())  # A long first row would become the index.
